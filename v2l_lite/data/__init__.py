@@ -1,0 +1,1 @@
+"""Views, labels, the hiding protocol, scaling and file readers. Nothing here knows a model."""
