@@ -46,7 +46,7 @@ def evaluate(labels: Any, scores: Any, empty_rows: str = "skip", label_mask: Any
     rows = n_positive > 0 if empty_rows == "skip" else known.any(axis=1)
     precision = (positive * hits / rank).sum(axis=1) / np.maximum(n_positive, 1)
     misordered = (positive * (rank - hits)).sum(axis=1) / np.maximum(n_positive * n_negative, 1)
-    depth = (positive * (rank - 1)).max(axis=1) / np.maximum(n_positive + n_negative, 1)
+    depth = ((positive * rank).max(axis=1) - 1) / np.maximum(n_positive + n_negative, 1)
     result["AP"] = _mean(precision[rows])
     result["1-RL"] = 1 - _mean(misordered[rows])
     result["1-OE"] = _mean((hits[:, 0] == rank[:, 0])[rows])  # a tie at the top must be all positive
