@@ -22,14 +22,16 @@ def image_views(images: Iterable[Any], progress: bool = False) -> Views:
     progress: show a progress bar.
 
     >>> image_views(np.zeros((2, 30, 40, 3), np.uint8))
-    Views(2 rows: hue (36), rgb (125), edges (72), texture (60), spectrum (72), layout (32))
+    Views(2 rows: hue (36), rgb (125), edges (72), texture (90), spectrum (72), layout (32))
     """
     from tqdm.auto import tqdm
 
     shape = getattr(images, "shape", ())
     one_array = len(shape) == 2 or (len(shape) == 3 and shape[2] <= 4)
     if one_array or isinstance(images, str | bytes) or not isinstance(images, Iterable):
-        raise ValueError("Expected several pictures. For one, pass [picture]; for a folder, its files' paths.")
+        raise ValueError(
+            "Expected several pictures. For one, pass [picture]; for a folder, its files' paths."
+        )
     parts: dict[str, list[np.ndarray]] = {}
     total = len(images) if isinstance(images, Sized) else None
     pictures = (_read(image, index) for index, image in enumerate(images))
@@ -85,13 +87,13 @@ def _edges(grey: np.ndarray) -> np.ndarray:
 
 
 def _texture(grey: np.ndarray) -> np.ndarray:
-    """Local binary patterns: which of 8 points round a pixel are brighter, at 3 radii and 2 margins."""
+    """Local binary patterns: which of 8 points round a pixel are brighter, at 3 radii and 3 margins."""
     ring = (np.arange(256)[:, None] >> np.arange(8)) & 1
     one_arc = (ring != np.roll(ring, 1, axis=1)).sum(axis=1) <= 2
     kinds = np.eye(10)[np.where(one_arc, ring.sum(axis=1), 9)]  # the arc's length, or "broken"
     features, inner = [], _SIZE - 8
     for radius in (1, 2, 4):
-        for margin in (0.002, 0.03):
+        for margin in (0.002, 0.03, -0.2):  # any change, a clear one, and all but a steep drop
             centre = grey[:, 4:-4, 4:-4] + margin
             code = np.zeros(centre.shape, np.uint8)
             for angle in np.arange(8) * np.pi / 4:
@@ -104,7 +106,7 @@ def _texture(grey: np.ndarray) -> np.ndarray:
 def _spectrum(grey: np.ndarray) -> np.ndarray:
     """Repeating patterns: the power in 12 bands of frequency, and how it varies with direction."""
     detail = grey - _blur(_blur(grey))
-    detail /= _blur(_blur(np.abs(detail))) + 0.004  # as in GIST, faint detail counts like bold detail
+    detail /= _blur(_blur(np.abs(detail))) + 0.02  # as in GIST, bold detail must not drown the faint
     power = np.abs(np.fft.rfft2(detail)) ** 2
     fy, fx = np.fft.fftfreq(_SIZE)[:, None], np.fft.rfftfreq(_SIZE)
     band = np.digitize(np.hypot(fy, fx), np.geomspace(0.06, 0.45, 11))

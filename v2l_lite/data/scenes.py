@@ -1,4 +1,7 @@
-"""Synthetic pictures of two coloured shapes on a textured ground, where we know what each view can see."""
+"""Synthetic pictures of two coloured shapes on a textured ground, where we know what each view can see.
+
+The numbers here are frozen: stored results rest on them. docs/datasets.md says how they were set.
+"""
 
 from colorsys import hsv_to_rgb
 
@@ -15,7 +18,7 @@ _GROUNDS = ["stripes", "checks", "dots", "waves"]
 _CORNERS = {"top left": (-1, -1), "top right": (1, -1), "bottom right": (1, 1), "bottom left": (-1, 1)}
 _SEEN_BY = [
     (list(_HUES), ["hue", "rgb"]),
-    (list(_SHAPES), ["edges"]),
+    (list(_SHAPES), ["edges", "texture", "spectrum"]),
     (_GROUNDS, ["texture", "spectrum"]),
     (list(_CORNERS), ["layout"]),
 ]
@@ -75,7 +78,7 @@ def make_scenes(n: int = 2000, shared: float = 0.5, seed: int | None = 0) -> Dat
 
 def _ground(kind: str, rng: np.random.Generator) -> np.ndarray:
     """(3, size, size). Every pattern is half light and half dark, lest a colour histogram tell them apart."""
-    turn, frequency = rng.uniform(0, 2 * np.pi), 2 * np.pi / rng.uniform(6, 13)
+    turn, frequency = rng.uniform(0, 2 * np.pi), 2 * np.pi / rng.uniform(5, 18)
     cos, sin = float(frequency * np.cos(turn)), float(frequency * np.sin(turn))
     u, v = cos * _X + sin * _Y + rng.uniform(0, 20), cos * _Y - sin * _X + rng.uniform(0, 20)
     if kind == "stripes":
@@ -86,24 +89,25 @@ def _ground(kind: str, rng: np.random.Generator) -> np.ndarray:
         pattern = 0.8 * (np.cos(u) + 2 * np.cos(u / 2) * np.cos(0.866 * v) + 0.35)
     else:
         pattern = np.sin(u + rng.uniform(0.9, 1.6) * np.sin(0.6 * v))
-    grain = rng.uniform(0.1, 0.9) * (rng.random(_X.shape, np.float32) - 0.5)
+    grain = rng.uniform(0.1, 2) * (rng.random(_X.shape, np.float32) - 0.5)
     light = 1 + rng.uniform(0.08, 0.18) * (np.tanh(2 * pattern) + grain)
-    return _colour(rng.uniform(0, 360), rng.uniform(0.1, 0.6), rng.uniform(0.25, 0.45)) * light
+    return _colour(rng.uniform(0, 360), rng.uniform(0.4, 0.85), rng.uniform(0.3, 0.55)) * light
 
 
 def _paint(picture: np.ndarray, colour: str, shape: str, corner: str, rng: np.random.Generator) -> None:
     """Add one shape. Its area and brightness say nothing of which shape or colour it is."""
     points, slant = _SHAPES[shape]
     wedge = np.pi / points
-    tip = rng.uniform(7, 10) * np.sqrt(np.pi * np.cos(wedge - slant) / (points * np.sin(wedge) * np.cos(slant)))
+    area = points * np.sin(wedge) * np.cos(slant) / np.cos(wedge - slant)  # with the tips at distance 1
+    tip = rng.uniform(7, 10) * np.sqrt(np.pi / area)
     x, y = (side * min(rng.uniform(13, 19), 31 - 0.9 * tip) for side in _CORNERS[corner])
-    turn = rng.uniform(-0.3, 0.3) + (wedge if shape == "square" else 0)
+    turn = rng.uniform(0, 2 * np.pi)
     box = tuple(slice(max(int(32 + at - tip - 2), 0), int(32 + at + tip + 2)) for at in (y, x))
     dx, dy = _X[box] - x, _Y[box] - y
     from_tip = np.abs((np.arctan2(dx, -dy) + turn + wedge) % (2 * wedge) - wedge)
     inside = tip * np.cos(slant) - np.hypot(dx, dy) * np.cos(from_tip - slant)  # pixels from the outline
     cover = np.clip(inside + 0.5, 0, 1)  # a pixel on the outline is partly covered: no jagged edges
-    paint = _colour(_HUES[colour] + rng.uniform(-10, 10), rng.uniform(0.5, 0.85), rng.uniform(0.8, 1))
+    paint = _colour(_HUES[colour] + rng.uniform(-10, 10), rng.uniform(0.4, 0.8), rng.uniform(0.72, 1))
     patch = picture[:, box[0], box[1]]
     patch += cover * (paint - patch)
 
