@@ -33,6 +33,8 @@ class Batch:
 
     def dropout(self, rate: float) -> "Batch":
         """Zero a random share of the features, and scale up the rest to keep their expectation."""
+        if rate == 0:
+            return self
         return Batch([x * torch.rand_like(x).ge_(rate).div_(1 - rate) for x in self.views], self.mask)
 
 

@@ -109,7 +109,12 @@ class LossTerms(NamedTuple):
 
 
 def loss_terms(
-    network: V2L, out: Forward, batch: Batch, labels: Tensor, temperature: float = 0.1, shifts: Tensor | None = None
+    network: V2L,
+    out: Forward,
+    batch: Batch,
+    labels: Tensor,
+    temperature: float = 0.1,
+    shifts: Tensor | None = None,
 ) -> LossTerms:
     """All six losses of one forward pass. `batch` holds the clean inputs, which L_re must recover."""
     mask = batch.mask

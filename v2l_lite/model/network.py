@@ -74,7 +74,8 @@ class V2L(nn.Module):
             raise ValueError(f"The perception network returned {scores.shape}; expected {view_logits.shape}.")
         relevance = softmax_over_views(scores, mask)
         late_logits = late_fusion(relevance, view_logits)
-        logits = hybrid_fusion(mid_logits, late_logits, self.omega)
+        # A row without any view has no late branch: its joint posterior, the prior, decides alone.
+        logits = hybrid_fusion(mid_logits, late_logits, self.omega).where(mask.any(1, True), mid_logits)
         return Forward(
             proposals, posteriors, joint, z_views, z, view_logits, relevance, mid_logits, late_logits, logits
         )
