@@ -150,13 +150,15 @@ def _read(image: Any, index: int) -> np.ndarray:
     from PIL import Image, ImageOps
 
     what = f"Picture {index}"
-    if isinstance(image, str | os.PathLike):
-        what = f"The picture {os.fspath(image)}"
-        try:
+    try:
+        if isinstance(image, str | os.PathLike):
+            what = f"The picture {os.fspath(image)}"
             with Image.open(os.path.expanduser(image)) as image:
                 image.load()
-        except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-            raise OSError(f"{what} cannot be read: {error}") from error
+        elif isinstance(image, Image.Image):
+            image.load()  # Pillow opens lazily, so a cut-off file shows only now
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        raise OSError(f"{what} cannot be read: {error}") from error
     if isinstance(image, Image.Image):
         image = ImageOps.exif_transpose(image)
         if not image.mode.startswith(("I", "F")):  # converting would clip 16-bit and float pictures
