@@ -1,6 +1,7 @@
 """Views and labels together, with their names."""
 
 import copy
+import html
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -68,8 +69,36 @@ class Dataset:
         part.images = None if self.images is None else self.images[rows]
         return part
 
+    def save(self, path: str | Path) -> None:
+        """Write everything to a versioned .npz file, without pickle, that `load` opens."""
+        from .readers.npz import write_npz
+
+        write_npz(self, path)
+
+    def _repr_html_(self) -> str:
+        """The summary that a notebook shows: sizes, missing shares and label counts."""
+        n = max(len(self), 1)
+        missing = (~self.views.mask).sum(axis=0) / n
+        views = zip(self.view_names, self.views.widths, missing, strict=True)
+        title = f"{len(self):,} rows, {len(self.view_names)} view(s), "
+        tables = _table(["view", "columns", "missing"], [(v, f"{d:,}", f"{p:.0%}") for v, d, p in views])
+        if self.labels is None:
+            title += "no labels"
+        else:
+            positives, unknown = (self.labels == 1).sum(axis=0), np.isnan(self.labels).sum(axis=0) / n
+            title += f"{len(positives):,} label(s); {positives.sum() / n:.2f} known positives a row"
+            title += f", {unknown.mean():.0%} of labels unknown"
+            commonest = np.argsort(-positives, kind="stable")
+            rows = [(self.label_names[j], f"{positives[j]:,}", f"{unknown[j]:.0%}") for j in commonest]
+            tables += _table(["label", "positives", "unknown"], rows)
+        return (
+            f"<div><p><b>{_escape(self.name)}</b>: {title}</p>"
+            f'<div style="display:flex;flex-wrap:wrap;gap:2em;align-items:flex-start">{tables}</div></div>'
+        )
+
     def __repr__(self) -> str:
-        return f"Dataset({self.name!r}: {len(self)} rows, {len(self.view_names)} views, {len(self.label_names)} labels)"
+        sizes = f"{len(self)} rows, {len(self.view_names)} views, {len(self.label_names)} labels"
+        return f"Dataset({self.name!r}: {sizes})"
 
 
 def check_paired(views: Views, labels: Any) -> None:
@@ -84,3 +113,17 @@ def check_paired(views: Views, labels: Any) -> None:
                 "The labels' index holds the views' ids in another order. Align them with .loc[], "
                 "or pass .to_numpy() to pair the rows by position."
             )
+
+
+def _table(header: list[str], rows: list[tuple[str, str, str]]) -> str:
+    if len(rows) > 10:
+        rows = [*rows[:7], (f"… {len(rows) - 9} more", "", ""), *rows[-2:]]
+    head = "".join(f"<th>{cell}</th>" for cell in header)
+    body = "".join("<tr>" + "".join(f"<td>{_escape(cell)}</td>" for cell in row) + "</tr>" for row in rows)
+    return f'<table style="width:auto;margin:0"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+
+
+def _escape(name: Any) -> str:
+    """A user's name as short, inert HTML. A $ stands in an element of its own, lest it start a formula."""
+    text = str(name)
+    return html.escape(text if len(text) <= 40 else text[:39] + "…").replace("$", "<span>$</span>")
