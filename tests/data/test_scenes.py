@@ -1,8 +1,11 @@
 """Checks of `scenes`. Run as a script, this prints the figures in docs/datasets.md."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.neural_network import MLPClassifier
@@ -23,7 +26,8 @@ def logistic(x, labels, new, C=0.1):
 
 def mlp(x, labels, new):
     network = MLPClassifier((128,), alpha=0.1, learning_rate_init=0.003, tol=0.003, random_state=0)
-    return network.fit(x, labels).predict_proba(new)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # 200 epochs are its budget
+        return network.fit(x, labels).predict_proba(new)
 
 
 def probe(data, classifier):

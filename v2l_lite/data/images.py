@@ -26,7 +26,7 @@ def image_views(images: Iterable[Any], progress: bool = False) -> Views:
     """
     from tqdm.auto import tqdm
 
-    shape = getattr(images, "shape", ())
+    shape = list(getattr(images, "shape", ()))
     one_array = len(shape) == 2 or (len(shape) == 3 and shape[2] <= 4)
     if one_array or isinstance(images, str | bytes) or not isinstance(images, Iterable):
         raise ValueError(
@@ -176,7 +176,8 @@ def _read(image: Any, index: int) -> np.ndarray:
         alpha = planes.pop()
         planes = [alpha * plane + (1 - alpha) for plane in planes]
     if pixels.shape[:2] != (_SIZE, _SIZE):
-        planes = [Image.fromarray(plane).resize((_SIZE, _SIZE), Image.Resampling.HAMMING) for plane in planes]
+        size, smooth = (_SIZE, _SIZE), Image.Resampling.HAMMING
+        planes = [np.asarray(Image.fromarray(plane).resize(size, smooth)) for plane in planes]
     return np.broadcast_to(np.clip(np.stack(planes), 0, 1), (3, _SIZE, _SIZE))
 
 

@@ -75,7 +75,7 @@ def view_colours(names: Iterable[str]) -> dict[str, str]:
 def show_images(images: Iterable[Any], titles: Iterable[Any] | None = None, columns: int = 8) -> Figure:
     """Pictures in a grid, such as `data.images[:16]`, with one title each if given."""
     pictures = [] if images is None else [as_array(image) for image in images]
-    one_rgb = len(shape := getattr(images, "shape", ())) == 3 and shape[2] <= 4  # its rows are no pictures
+    one_rgb = isinstance(images, np.ndarray) and images.ndim == 3 and images.shape[2] <= 4
     if one_rgb or not pictures or any(picture.ndim not in (2, 3) for picture in pictures):
         raise ValueError("Expected one or more pictures, such as data.images[:8] or [picture].")
     if columns < 1:
