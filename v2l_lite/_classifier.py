@@ -224,6 +224,8 @@ class Classifier(BaseEstimator):
         inputs, arrays = self._inputs.to_archive()
         arrays |= {f"network.{name}": x.cpu().numpy() for name, x in self.network_.state_dict().items()}
         params = self.get_params(deep=False) | {"device": "cpu"}
+        # Where an argument is code, the fitted network's own part is the one that `load` can ask for.
+        params |= {k: x for k, x in self.settings_.items() if callable(x) or callable(params.get(k))}
         if not isinstance(self.random_state, int | np.integer):
             params["random_state"] = None
         header = {
