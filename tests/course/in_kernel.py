@@ -8,7 +8,9 @@ import warnings
 
 def extremes(control):
     if hasattr(control, "options"):
-        return [("index", i) for i in range(len(control.options))]
+        places = range(len(control.options))
+        is_slider = control.has_trait("continuous_update")
+        return [("index", i) for i in ([places[0], places[-1]] if is_slider else places)]
     if isinstance(control.value, bool):
         return [("value", not control.value)]
     if hasattr(control, "base"):  # a logarithmic slider's ends are exponents
