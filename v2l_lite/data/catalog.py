@@ -1,5 +1,6 @@
 """`load`: one way in for the built-in data and for files."""
 
+import codecs
 import inspect
 import os
 import warnings
@@ -60,6 +61,11 @@ def load(
     if fill not in (None, "mean"):
         raise ValueError(f"fill is {fill!r}; expected 'mean' or None.")
 
+    try:
+        codecs.lookup(options.get("encoding") or "utf-8")
+    except LookupError as error:
+        raise ValueError(f"encoding is {options['encoding']!r}; expected one such as 'cp1251'.") from error
+
     if hasattr(source, "iloc") and hasattr(source, "columns"):
         title, reader, barred = "The DataFrame", "tables.read_table", ["encoding", "sheet"]
     elif not isinstance(source, str | os.PathLike):
@@ -80,6 +86,9 @@ def load(
     _check_arguments(given, [*accepted, "max_bytes"], title)
     with naming(title):
         data = read(source, reading, **given)
+    if unseen := (data.views.mask.sum(axis=1) == 0).nonzero()[0].tolist():
+        which = unseen if data.ids is None else data.ids[unseen]
+        reading.notes.append(f"{len(unseen)} row(s) have no view at all: {listing(which)}.")
     for note in reading.notes:
         warnings.warn(f"{title}: {note}", stacklevel=2)
     return data

@@ -38,14 +38,16 @@ def read_arff(
 
     # A nominal attribute whose values are words is read as its value's position, and made one-hot below.
     text = [j for j, kind in enumerate(kinds) if kind == "string"]
-    codes = {j: _codes(kind) for j, kind in enumerate(kinds) if isinstance(kind, list)}
-    classes = {j: kinds[j] for j in codes if _number(kinds[j][0]) is None or None in map(_number, kinds[j])}
+    nominal = {j: kind for j, kind in enumerate(kinds) if isinstance(kind, list)}
+    codes = {
+        j: dict(zip(kind, _numbers(kind) or range(len(kind)), strict=True)) for j, kind in nominal.items()
+    }
+    classes = {j: kinds[j] for j in codes if _numbers(kinds[j]) is None}
     if len(classes.get(0, ())) >= max(len(line_numbers), 20) or names[0].casefold() == "id":
         text = sorted({0, *text})
     groups, picked = choose_columns(reading, names, views, labels, skip=text)
     if wrong := [names[j] for group in (*groups.values(), picked) for j in group if j in text]:
         raise ValueError(f"{listing(wrong)} holds text or ids; expected numbers.")
-    reading.left_out("the attributes that hold text", [names[j] for j in text[1:]])
     reading.take(4 * len(line_numbers) * (len(names) + sum(map(len, classes.values()))))
 
     # In a sparse row, an attribute that is left out has 0 or, if nominal, its first value.
@@ -86,8 +88,10 @@ def read_arff(
             )
         return Table(block, headers, line_numbers, "Line")
 
+    keyed = bool(text) and len(set(ids)) == len(ids)  # the first text is the id, if no two rows share it
+    reading.left_out("the attributes that hold text", [names[j] for j in text[keyed:]])
     tables = {name: table(group) for name, group in groups.items()}
-    return to_dataset(tables, table(picked) if picked else None, ids if text else None, fill, path.stem)
+    return to_dataset(tables, table(picked) if picked else None, ids if keyed else None, fill, path.stem)
 
 
 def _lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
@@ -99,7 +103,8 @@ def _lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
 
 def _read_header(lines: Iterator[tuple[int, str]]) -> tuple[str, list[str], list[Any]]:
     """The relation, the attributes' names and their kinds: "numeric", "string" or a list of values."""
-    relation, names = "", []
+    relation = ""
+    names: list[str] = []
     kinds: list[Any] = []
     for number, line in lines:
         if line.lower().startswith("@relation"):
@@ -164,19 +169,16 @@ def _find_labels(path: Path, xml: Any, relation: str, names: list[str]) -> list[
     if match and 0 < abs(count := int(match[1])) < len(names) and not re.search("Remove|Reorder", relation):
         return list(range(count) if count > 0 else range(len(names) + count, len(names)))
     raise ValueError(
-        f"Cannot tell which attributes are the labels: there is no {path.stem}.xml beside it and no reliable -C "
-        f"in its @relation. Pass labels= (an XML file, names, a pattern, positions, or False for none). "
-        f"The last attributes are {listing(names[-8:])}."
+        f"Cannot tell which attributes are the labels: there is no {path.stem}.xml beside it and no "
+        "reliable -C in its @relation. Pass labels= (an XML file, names, a pattern, positions, or False for "
+        f"none). The last attributes are {listing(names[-8:])}."
     )
 
 
-def _number(value: str) -> float | None:
-    return float(value) if re.fullmatch(r"[-+]?\d+(\.\d+)?", value) else WORDS.get(value.casefold())
-
-
-def _codes(values: list[str]) -> dict[str, Any]:
-    numbers = [_number(value) for value in values]
-    return dict(zip(values, range(len(values)) if None in numbers else numbers, strict=True))
+def _numbers(values: list[str]) -> list[Any] | None:
+    """A nominal attribute's values as numbers, if they are numbers or yes and no."""
+    numbers = [float(x) if re.fullmatch(r"[-+]?\d+(\.\d+)?", x) else WORDS.get(x.casefold()) for x in values]
+    return numbers if len(set(numbers) - {None}) == len(values) else None
 
 
 def _one_hot(column: np.ndarray, count: int) -> np.ndarray:

@@ -58,7 +58,7 @@ def find_encoding(path: Path) -> str:
         start = file.read(64)
         if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
             return "utf-32" if start.startswith(codecs.BOM_UTF32_LE) else "utf-16"
-        if b"\0" in start:
+        if start.count(0) > len(start) / 4:
             return "utf-16-be" if start.index(b"\0") % 2 == 0 else "utf-16-le"
         for encoding in ("utf-8-sig", "cp1252"):
             file.seek(0)

@@ -42,7 +42,7 @@ def read_fold(path: str | Path, fold: int, n: int, m: int, c: int) -> tuple[np.n
         label_mask = as_mask(parts[2], (n, c), "'folds_label'")
 
         # Folds drawn for a smaller training share end in more unlabelled rows than chance explains.
-        labelled = label_mask[order[: math.ceil(7 * n / 10)]].any(axis=1)
+        labelled = label_mask[order[: math.ceil(7 * n / 10)]].sum(axis=1) > 0
         last = len(np.trim_zeros(labelled, "b"))
         if (1 - (labelled.sum() + 1) / (last + 2)) ** (len(labelled) - last) < 1e-12:
             raise ValueError(

@@ -13,6 +13,7 @@ from scipy import io, sparse
 from .common import Reading
 
 _MATRIX, _COMPRESSED = 14, 15  # element types of the v5 format
+_TYPES = set(range(1, 19)) - {8, 10, 11}
 
 
 def read_variables(path: Path, reading: Reading) -> dict[str, Any]:
@@ -37,6 +38,15 @@ def read_variables(path: Path, reading: Reading) -> dict[str, Any]:
 
 def is_matrix(value: Any) -> bool:
     return getattr(value, "ndim", 0) == 2 and value.dtype.kind in "biuf" and 0 not in value.shape
+
+
+def _checked(value: Any) -> Any:
+    """A sparse matrix with a damaged index would end the Python process when it is made dense."""
+    if getattr(value, "format", "") == "csc":
+        value.check_format(full_check=True)
+        if (np.diff(value.indptr) < 0).any():
+            raise ValueError("a sparse matrix has its columns out of order")
+    return value
 
 
 def _flatten(name: str, value: Any) -> Iterator[tuple[str, Any]]:
@@ -68,7 +78,7 @@ def _from_v5(value: Any) -> Any:
     return (
         _cell(value, lambda part: part if part is None else _from_v5(part))
         if value.dtype == object
-        else value
+        else _checked(value)
     )
 
 
@@ -77,7 +87,8 @@ def _from_hdf5(node: Any) -> Any:
     if "MATLAB_sparse" in node.attrs:
         starts = node["jc"][()]
         values, rows = (node["data"][()], node["ir"][()]) if "data" in node else ([], [])
-        return sparse.csc_matrix((values, rows, starts), (int(node.attrs["MATLAB_sparse"]), len(starts) - 1))
+        shape = int(node.attrs["MATLAB_sparse"]), len(starts) - 1
+        return _checked(sparse.csc_matrix((values, rows, starts), shape))
     if hasattr(node, "keys"):
         return {key: _from_hdf5(node[key]) for key in node if not key.startswith("#")}
     kind = node.attrs.get("MATLAB_class")
@@ -116,6 +127,8 @@ def _measure_v5(file: IO[bytes], reading: Reading) -> None:
         nonlocal stored, dense
         while tag := read(8):
             kind, size = struct.unpack(order + "II", tag)
+            if kind & 0xFFFF not in _TYPES:  # which SciPy would look up unchecked
+                raise ValueError(f"an element has the unknown type {kind & 0xFFFF}")
             if kind == _COMPRESSED:
                 walk(_inflater(read, size))
             elif kind == _MATRIX and size:  # its flags and sizes; its parts follow as further elements

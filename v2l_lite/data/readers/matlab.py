@@ -44,6 +44,7 @@ def _assemble(
 ) -> Dataset:
     texts = {key: value for key, value in found.items() if _is_text(value)}
     arrays = {key: _parts(found.pop(key)) for key in list(found) if _parts(found[key])}
+    odd = {key: getattr(value, "shape", ()) for key, value in found.items() if key not in texts}
     keys = _variables(views, list(arrays))
     label_key = None
     if labels is None:
@@ -67,6 +68,7 @@ def _assemble(
         )
     if not keys:
         reading.left_out("variables that views= or labels= could name", unused)
+        reading.left_out("what is not a real matrix", [key for key in odd if n in odd[key] or "{" in key])
     arrays.clear()
 
     turned = any(part.shape[0] != n for part in parts.values())  # a square view follows the others
@@ -136,6 +138,9 @@ def _find_labels(arrays: dict[str, list[Any]], texts: dict[str, list[str]], take
             and any(set(arrays[key][0].shape) & set(arrays[k][0].shape) - {1} for k in arrays if k != key)
             and _could_be_labels(arrays[key][0])
         ]
+    if len(found) > 1 and all(key in arrays for key in found):  # some files keep a copy under another name
+        first, *others = (as_array(arrays[key][0]) for key in found)
+        found = found[:1] if all(np.array_equal(first, other) for other in others) else found
     if len(found) > 1:
         raise ValueError(f"The labels could be {' or '.join(found)}. Name one with labels=.")
     return found[0] if found else None
@@ -213,8 +218,8 @@ def _label_matrix(target: np.ndarray, n: int, turned: bool, reading: Reading) ->
     text = target.dtype.kind == "U"
     target = target if text else _upright(target, n, turned)
     known = target != "" if text else ~np.isnan(target)
-    classes = np.unique(target[known]) if target.shape[1] == 1 else []
-    if not text and (set(classes) <= {0, 1} or set(classes) <= {-1, 1} or np.any(np.mod(classes, 1))):
+    classes: Any = np.unique(target[known]) if target.shape[1] == 1 else []
+    if not text and (set(classes) <= {0, 1} or min(classes) < 0 or np.any(np.mod(classes, 1))):
         return target, None
     reading.take(4 * n * len(classes))
     matrix = np.where(known, target == classes, np.float32("nan"))

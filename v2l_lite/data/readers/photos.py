@@ -14,7 +14,8 @@ from ..dataset import Dataset
 from ..images import image_views
 from ..views import Views
 from .common import Reading, natural
-from .tables import find_labels, listed, match_ids, read_labels, view_files, with_labels
+from .sheet import with_labels
+from .tables import find_labels, listed, match_ids, read_labels, view_files
 
 _PHOTOS = (
     ".jpg",
@@ -58,14 +59,16 @@ def read_photos(
         if not any(map(_is_photo, names)):
             try:
                 archive = stack.enter_context(zipfile.ZipFile(_only_zip(path) or path))
-            except zipfile.BadZipFile as error:
+            except (zipfile.BadZipFile, NotImplementedError) as error:
                 raise ValueError(f"It is damaged or not a zip file ({error}).") from error
             reading.check(max((member.file_size for member in archive.infolist()), default=0))
-            names = [name for name in archive.namelist() if name[-1] != "/" and "/." not in f"/{name}"]
+            names = [name for name in archive.namelist() if name[-1:] != "/" and "/." not in f"/{name}"]
             root = zipfile.Path(archive)
         others = [name for name in names if not _is_photo(name) and not name.casefold().startswith("labels.")]
         others = [name for name in others if label_file is None or name != label_file.name]
-        reading.left_out("the files that are not photos", others)
+        reading.left_out(
+            "the files that are not photos (labels= names a label table, views= other tables)", others
+        )
         ids = names = sorted(filter(_is_photo, names), key=natural)
         if not names:
             raise ValueError("It holds no photos.")

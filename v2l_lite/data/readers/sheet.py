@@ -21,7 +21,7 @@ from .common import WORDS, Reading, find_encoding
 
 Rows = Callable[[], Iterator[tuple[int, list[Any]]]]  # each call starts again: (row number, cells)
 
-ID_NAME = re.compile(
+_ID_NAME = re.compile(
     r"(.*[ _.-])?id|(?-i:.*[a-z]I[dD])|unnamed: 0|index|name|key|sample|file(name)?|image|", re.I
 )
 _BLANKS = {"", "nan", "na", "n/a", "#n/a", "null", "?"}
@@ -82,9 +82,13 @@ def to_dataset(views: dict[str, Table], labels: Table | None, ids: Any, fill: An
     content = Views(
         arrays, columns={title: table.names for title, table in views.items()}, ids=ids, fill=fill
     )
+    return with_labels(content, labels, name)
+
+
+def with_labels(views: Views, labels: Table | None, name: str, images: Any = None) -> Dataset:
     if labels is None:
-        return Dataset(content, name=name)
-    return Dataset(content, labels.as_labels(), label_names=labels.names, name=name)
+        return Dataset(views, name=name, images=images)
+    return Dataset(views, labels.as_labels(), label_names=labels.names, name=name, images=images)
 
 
 class Sheet:
@@ -124,19 +128,23 @@ class Sheet:
         first = min(map(min, used[len(used) // 2 :]))  # the ids, whose header may be blank
         sizes = [len(columns - {first}) for columns in used]
         k = sizes.index(max(sizes))
+        if _mostly_numbers(top[k][1]):  # then a header above it may just lack a name
+            above = [i for i in range(k) if 2 * sizes[i] >= sizes[k] and not _mostly_numbers(top[i][1])]
+            k = above[-1] if above else k
         self._header_row, header = top[k]
         self._columns = sorted(used[k] | {first})
         self._width, self.names = self._columns[-1] + 1, [header[j] for j in self._columns]
-        numbers = sum(_is_number(name) for name in self.names if name not in ("x", "y", "t", "f", "n"))
+
+        # Numbers can be names too: those of pandas, or wavelengths after a title for the ids.
         below = [cells[first] for _, cells in top[k + 1 :] if len(cells) > first]
-        titled = ID_NAME.fullmatch(self.names[0]) or (
+        titled = _ID_NAME.fullmatch(self.names[0]) or (
             not re.search(r"\d", self.names[0]) and all(re.search(r"\d", cell) for cell in below)
         )
         counted = len(self.names) > 2 and self.names == [str(j) for j in range(len(self.names))]
-        if 2 * numbers >= len(self.names) and not titled and not counted:
+        if _mostly_numbers(header) and not titled and not counted:
             raise ValueError(
                 f"Row {self._header_row}, the first full row, holds data ({listing(self.names, 4)}); "
-                "expected a header with a name for every column."
+                "expected a header with a name for every column, such as id, x1, x2."
             )
 
     def rows(self) -> Iterator[tuple[int, list[Any]]]:
@@ -153,11 +161,19 @@ class Sheet:
                 cells = [cells[j] if j < len(cells) else None for j in self._columns]
             yield number, cells
 
-    def starts_with_ids(self) -> bool:
+    def find_ids(self) -> list[int]:
+        """The column of the ids, if any, and then that of the row numbers which pandas writes before it."""
         cells = [_text(row[0]) for row in self.sample]
         padded = all(cell.isdecimal() for cell in cells) and any(re.match(r"0\d", cell) for cell in cells)
         words = not any(_is_number(cell) or cell.casefold() in _BLANKS for cell in cells)
-        return bool(ID_NAME.fullmatch(self.names[0])) or padded or words
+        titled = bool(_ID_NAME.fullmatch(self.names[0])) and not self.starts_with_fractions()
+        called_id = [j for j, name in enumerate(self.names) if name.casefold() == "id"][:1]
+        if called_id and self.names[0] in ("", "Unnamed: 0"):
+            return [*called_id, 0]
+        return [0] if titled or padded or words else called_id
+
+    def starts_with_fractions(self) -> bool:
+        return any(re.fullmatch(r"-?\d*[.,]\d*[1-9]\d*(e.*)?", _text(row[0])) for row in self.sample)
 
     def read(self, columns: list[int], id_column: int | None) -> tuple[Table, list[str]]:
         """Those columns as numbers, and the ids."""
@@ -239,6 +255,11 @@ def _is_number(text: str) -> bool:
     return text.casefold() not in _BLANKS and any(_parse(text, mark) is not None for mark in ".,")
 
 
+def _mostly_numbers(cells: list[str]) -> bool:
+    numbers = [_is_number(cell) and cell not in ("y", "t", "f", "n") for cell in cells if cell]
+    return 2 * sum(numbers) >= len(numbers)
+
+
 def _joined(cells: list[Any]) -> str:
     try:
         return "".join(cells)
@@ -257,7 +278,7 @@ def _text_rows(path: Path, encoding: str) -> tuple[Rows, str]:
             reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
             try:
                 for cells in reader:
-                    if any(map(str.strip, cells)) and not (reader.line_num == 1 and cells[0][:4] == "sep="):
+                    if any(map(str.strip, cells)) and not cells[0].startswith(("sep=", "```")):
                         yield reader.line_num, cells
             except csv.Error as error:
                 raise ValueError(f"Row {reader.line_num} is not a row of a text table ({error}).") from error
@@ -281,7 +302,7 @@ def _workbook_rows(path: Path, reading: Reading, sheet: Any) -> Rows:
 
     def read(computed: bool) -> dict[str, list[Any]]:
         with open(path, "rb") as file, warnings.catch_warnings(action="ignore"):  # about styles
-            pages = {}
+            pages: dict[str, list[Any]] = {}
             for page in openpyxl.load_workbook(file, read_only=True, data_only=computed).worksheets:
                 page.reset_dimensions()  # some programs state a wrong size
                 pages[page.title], size = [], 0
@@ -309,6 +330,16 @@ def _workbook_rows(path: Path, reading: Reading, sheet: Any) -> Rows:
         if "max_bytes" in str(error):
             raise
         raise ValueError(f"It is damaged or not an Excel workbook ({error}).") from error
+    tables = [
+        title
+        for title, rows in pages.items()
+        if sum(sum(map(bool, map(_text, r))) > 1 for r in rows[:50]) > 1
+    ]
+    if sheet is None and len(tables) == 1:
+        sheet = tables[0]
+        reading.left_out(
+            f"the sheets of {path.name} that hold no table", [key for key in pages if key != sheet]
+        )
     if (sheet is None and len(pages) > 1) or (sheet is not None and sheet not in pages):
         raise ValueError(f"It has the sheets {listing(pages)}. Name one with sheet=.")
     page = next(iter(pages.values()), []) if sheet is None else pages[sheet]
@@ -320,6 +351,8 @@ def _frame_rows(frame: Any) -> Rows:
     def rows() -> Iterator[tuple[int, list[Any]]]:
         for start in range(0, len(frame), 256):
             block = frame.iloc[start : start + 256]
-            yield from enumerate(np.where(block.isna(), None, block.to_numpy(object)).tolist(), start)
+            cells = block.to_numpy(object, copy=True)
+            cells[block.isna().to_numpy()] = None
+            yield from enumerate(cells.tolist(), start)
 
     return rows

@@ -11,7 +11,7 @@ from .._arrays import listing
 from ..dataset import Dataset
 from ..views import Views
 from .common import Reading, choose_columns, naming, natural, select
-from .sheet import Sheet, Table, to_dataset
+from .sheet import Sheet, Table, to_dataset, with_labels
 
 TABLES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm")
 
@@ -32,13 +32,14 @@ def read_table(
     names = table.names
     if views is None and labels is None:
         raise ValueError(
-            f"Name the label columns with labels= (False if there are none), and group the others "
+            "Name the label columns with labels= (False if there are none), and group the others "
             f"with views=. The columns are {listing(names, 20)}."
         )
     index = None if isinstance(source, Path) else source.index
+    if index is not None and any(isinstance(name, int) for name in source.columns):
+        views, labels, id_column = _numbers_as_names([views, labels, id_column])
     if id_column is None:
-        found = [j for j, name in enumerate(names) if name.casefold() == "id"][:1]
-        found = found or ([0] if table.starts_with_ids() else [])
+        found = table.find_ids()
     else:
         found = [] if id_column is False else select(id_column, names, "id_column=")
         if len(found) > 1:
@@ -49,11 +50,11 @@ def read_table(
     numbers, ids = table.read(columns, key)
     if not ids and index is not None:
         if index.has_duplicates:
-            raise ValueError(
-                f"Its index repeats {listing(index[index.duplicated()].unique())}. Call .reset_index(drop=True)."
-            )
+            twice = listing(index[index.duplicated()].unique())
+            raise ValueError(f"Its index repeats {twice}. Call .reset_index(drop=True).")
         ids = list(index)
-    if id_column is None and key is None and 0 in columns and len(numbers.rows) > 4:
+    unasked = views is None or "'*'" in repr(views)
+    if unasked and id_column is None and key is None and 0 in columns and len(numbers.rows) > 4:
         first = numbers.values[:, columns.index(0)]
         if (first == np.round(first)).all() and (np.diff(first) > 0).all():
             raise ValueError(
@@ -64,6 +65,15 @@ def read_table(
     tables = {title: numbers.take([place[j] for j in group]) for title, group in groups.items()}
     target = numbers.take([place[j] for j in picked]) if picked else None
     return to_dataset(tables, target, ids or None, fill, source.stem if index is None else "data")
+
+
+def _numbers_as_names(spec: Any) -> Any:
+    """As in pandas, a number means the column of that name in a DataFrame whose names are numbers."""
+    if isinstance(spec, dict):
+        return {name: _numbers_as_names(part) for name, part in spec.items()}
+    if isinstance(spec, int | np.integer) and not isinstance(spec, bool):
+        return str(spec)
+    return list(map(_numbers_as_names, spec)) if np.iterable(spec) and not isinstance(spec, str) else spec
 
 
 def read_tables(
@@ -119,15 +129,7 @@ def read_tables(
         arrays[name], columns[name] = np.full((len(ids), len(table.names)), np.nan, np.float32), table.names
         arrays[name][rows[rows >= 0]] = table.values if rows.min() >= 0 else table.values[rows >= 0]
     content = Views(arrays, columns=columns, ids=ids, fill=fill)
-    if unseen := [ids[i] for i in np.flatnonzero(~content.mask.any(axis=1))]:
-        reading.notes.append(f"{len(unseen)} row(s) have no view at all: {listing(unseen)}.")
     return with_labels(content, target, folder.resolve().name)
-
-
-def with_labels(views: Views, labels: Table | None, name: str, images: Any = None) -> Dataset:
-    return Dataset(
-        views, labels and labels.values, label_names=labels and labels.names, name=name, images=images
-    )
 
 
 def listed(folder: Path) -> list[Path]:
@@ -177,9 +179,11 @@ def _read_keyed(file: Path, reading: Reading, *options: Any) -> tuple[Table, lis
     sheet = Sheet(file, reading, *options)
     if len(sheet.names) < 2:
         raise ValueError(f"It has only the column {sheet.names[0]!r}; expected ids and at least one more.")
-    key = next((j for j, name in enumerate(sheet.names) if name.casefold() == "id"), 0)
-    # Before the ids, pandas writes its row numbers under an empty header. They are no feature.
-    return sheet.read([j for j, name in enumerate(sheet.names) if j != key and name], key)
+    keys = sheet.find_ids()
+    if not keys and sheet.starts_with_fractions():
+        raise ValueError(f"Column {sheet.names[0]!r} holds fractions; expected the ids. If so, name it 'id'.")
+    keys = keys or [0]
+    return sheet.read([j for j in range(len(sheet.names)) if j not in keys], keys[0])
 
 
 def match_ids(found: list[str], ids: list[str]) -> np.ndarray:
