@@ -4,7 +4,8 @@ A world is built one named variable at a time. Wherever a name is expected, seve
 spaces stand for those variables taken together.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from string import ascii_letters
 from typing import Any, Self
 
 import numpy as np
@@ -71,13 +72,15 @@ class Discrete(_World):
             raise ValueError(
                 f"The table for {name!r} has shape {table.shape}; expected {shape} and one more axis."
             )
-        world, old = self._with(name), list(range(self._p.ndim))
-        world._p = np.einsum(self._p, old, table, [*parents, len(old)], [*old, len(old)])
+        world, old, new = self._with(name), range(self._p.ndim), self._p.ndim
+        world._p = np.einsum(
+            f"{_letters(old)},{_letters([*parents, new])}->{_letters([*old, new])}", self._p, table
+        )
         return world
 
     def table(self, names: str) -> np.ndarray:
         """The joint probabilities of these variables, one axis each, with all others summed out."""
-        return np.einsum(self._p, list(range(self._p.ndim)), self._axes(names)).copy()
+        return np.einsum(f"{_letters(range(self._p.ndim))}->{_letters(self._axes(names))}", self._p).copy()
 
     def _joint_entropy(self, names: str) -> float:
         return float(_bits(self.table(names), axis=None))
@@ -140,6 +143,10 @@ def bottleneck(p_xy: ArrayLike, betas: ArrayLike, steps: int = 2000) -> np.ndarr
         mismatch = rel_entr(y_given_x[:, None], y_given_z[:, None]).sum(-1)  # KL, (betas, x, z)
         encoders = softmax(np.log(p_z) - mismatch / betas, axis=-1).clip(min=1e-100)  # no p(z) reaches 0
     return encoders
+
+
+def _letters(axes: Iterable[int]) -> str:
+    return "".join(ascii_letters[axis] for axis in axes)
 
 
 def _bits(p: np.ndarray, axis: int | tuple[int, int] | None) -> np.ndarray:
