@@ -108,8 +108,9 @@ def test_what_is_left_out_is_named(saved):
         v2l.load(saved(X=cell([A, np.ones((20, 4, 4)), B]), Y=Y))
 
 
-def test_a_binary_view_is_not_taken_for_labels(saved):
-    data = v2l.load(saved(X1=A, X2=Y))
+@pytest.mark.parametrize("names", [("m1", "m2"), ("X_image", "X_words")])
+def test_a_binary_view_is_not_taken_for_labels(saved, names):
+    data = v2l.load(saved(**{names[0]: A, names[1]: Y}))
     assert data.labels is None and data.views.widths == [3, 4]
 
 

@@ -63,6 +63,7 @@ def test_random_tables_and_frames_come_back(tmp_path, seed):
         "," + CLEAN.replace("\n", "\n,"),
         "Plants, 2024\nExported:,today\n\n" + CLEAN,
         ",size,,labels\n" + CLEAN,
+        "Plants, roots, leaves, 2024\n\n" + CLEAN,
         "sep=;\n" + CLEAN.replace(",", ";"),
         f"```csv\n{CLEAN}```\n",
         CLEAN.replace("id", ""),

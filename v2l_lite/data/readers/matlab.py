@@ -78,9 +78,7 @@ def _assemble(
     if target is not None:
         target, label_names = _label_matrix(target, n, turned, reading)
         if label_names in (None, *([str(j + first) for j in range(target.shape[1])] for first in (0, 1))):
-            label_names = (
-                _names(texts, "label|class|target|tag|categor|concept", target.shape[1]) or label_names
-            )
+            label_names = _names(texts, "label|class|target|tag|cate|concept", target.shape[1]) or label_names
 
     content: Any = parts
     columns = None
@@ -90,7 +88,7 @@ def _assemble(
                 f"views={views!r} and labels={labels!r} must name variables, or split one matrix."
             )
         (matrix,) = parts.values()
-        headers = _names(texts, "feat|attr|col|var", matrix.shape[1])
+        headers = _names(texts, "fea|attr|col|var", matrix.shape[1])
         names = headers or [str(j) for j in range(matrix.shape[1])]
         groups, picked = choose_columns(reading, names, None if keys else views, labels)
         content = {title: matrix.take(group, axis=1) for title, group in groups.items()}
@@ -99,7 +97,7 @@ def _assemble(
             target, label_names = _label_matrix(matrix[:, picked], n, False, reading)
             label_names = label_names or (headers and [names[j] for j in picked])
     elif not isinstance(views, Mapping) and len(chosen) == 1:
-        titles = _names(texts, "view|modal|feat", len(parts))
+        titles = _names(texts, "view|modal|fea", len(parts))
         content = dict(zip(titles, parts.values(), strict=True)) if titles else list(parts.values())
     return Dataset(
         Views(content, columns=columns or None, fill=fill), target, label_names=label_names, name=name
@@ -133,7 +131,7 @@ def _find_labels(arrays: dict[str, list[Any]], texts: dict[str, list[str]], take
             key
             for key in keys
             if len(arrays.get(key, ())) == 1
-            and not (_NEITHER.search(_last(key)) or _VIEWS.fullmatch(_last(key)))
+            and not (_NEITHER.search(_last(key)) or re.fullmatch(r"data|(x|view|fea).*", _last(key), re.I))
             and stems.count(_stem(key)) == 1
             and any(set(arrays[key][0].shape) & set(arrays[k][0].shape) - {1} for k in arrays if k != key)
             and _could_be_labels(arrays[key][0])

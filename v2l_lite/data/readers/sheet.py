@@ -127,7 +127,18 @@ class Sheet:
         used = [{j for j, cell in enumerate(cells) if cell} for _, cells in top]
         first = min(map(min, used[len(used) // 2 :]))  # the ids, whose header may be blank
         sizes = [len(columns - {first}) for columns in used]
-        k = sizes.index(max(sizes))
+        full = [i for i, size in enumerate(sizes) if size == max(sizes)]
+        # Above a narrow table a title can be full too. A name for the ids then marks the header.
+        k = full[0]
+        for i in full[:10]:
+            cells = top[i][1]
+            if (
+                first in used[i]
+                and _ID_NAME.fullmatch(cells[first])
+                and (i == k or not any(map(_is_number, cells)))
+            ):
+                k = i
+                break
         if _mostly_numbers(top[k][1]):  # then a header above it may just lack a name
             above = [i for i in range(k) if 2 * sizes[i] >= sizes[k] and not _mostly_numbers(top[i][1])]
             k = above[-1] if above else k
@@ -256,7 +267,7 @@ def _is_number(text: str) -> bool:
 
 
 def _mostly_numbers(cells: list[str]) -> bool:
-    numbers = [_is_number(cell) and cell not in ("y", "t", "f", "n") for cell in cells if cell]
+    numbers = [_is_number(cell) and not re.fullmatch("[a-zA-Z]", cell) for cell in cells if cell]
     return 2 * sum(numbers) >= len(numbers)
 
 
