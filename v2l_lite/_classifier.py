@@ -121,7 +121,7 @@ class Classifier(BaseEstimator):
         return self
 
     def _prepare(self, data: Dataset, validation: Any, seed: int) -> tuple[Batch, Tensor, Any]:
-        """Settle the scaling and the settings. Returns scaled training rows, their labels, and held-out data."""
+        """Settle the scaling and settings. Returns the training rows, their labels and held-out data."""
         if data.labels is None:
             raise ValueError("There are no labels; expected an (n, c) matrix of 0, 1 or NaN.")
         given, labels = self._arguments(), np.asarray(data.labels)

@@ -1,4 +1,5 @@
-"""The paper and nothing else, in torch. Read: gaussian, batch, encoder, perturbation, fusion, network, losses.
+"""The paper and nothing else, in torch.
 
+Read in this order: gaussian, batch, encoder, perturbation, fusion, network, losses.
 Shapes use b rows, m views, c labels, d latent dimensions and N observed (row, view) pairs.
 """

@@ -54,7 +54,7 @@ class ProposalEncoder(nn.Module):
 
 
 def aggregate(proposals: Gaussian) -> Gaussian:
-    """Eq. 14: a view's posterior is its proposals and the prior, weighted by precision. (N, m, d) -> (N, d)"""
+    """Eq. 14: a view's proposals and the prior, weighted by precision. (N, m, d) -> (N, d)"""
     return product_of_experts(proposals)
 
 

@@ -67,7 +67,7 @@ PERCEPTIONS = {
 
 
 def softmax_over_views(scores: Tensor, mask: Tensor) -> Tensor:
-    """Weights that sum to 1 over a row's observed views, and are exactly 0 elsewhere. (b, c, m) -> (b, c, m)"""
+    """Weights that sum to 1 over a row's observed views, and are exactly 0 elsewhere. (b, c, m)"""
     observed = mask[:, :, None]
     # torch is several times faster when the short view axis is not the last. The lowest float stands in
     # for -inf, which would give NaN in a row without any view.

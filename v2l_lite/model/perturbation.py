@@ -17,7 +17,7 @@ def draw_shifts(mask: Tensor) -> Tensor:
 
 
 def shifted_sources(mask: Tensor, shifts: Tensor) -> Tensor:
-    """pi_l(v): the observed view that lies shifts[i, l] places after v, going round. -> (b, m views, m heads)"""
+    """pi_l(v): the observed view shifts[i, l] places after v, going round. -> (b, m views, m heads)"""
     observed_first = (~mask).byte().argsort(dim=1, stable=True)
     place = mask.cumsum(1) - 1  # of view v among the row's observed views
     count = mask.sum(1).clamp(min=1)
