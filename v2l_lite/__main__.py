@@ -2,6 +2,7 @@
 
 import argparse
 import ast
+import math
 import shlex
 import sys
 from pathlib import Path
@@ -35,10 +36,9 @@ def _demo(data: Dataset, options: argparse.Namespace) -> None:
         train, val, test = split(data, rates["missing_views"], rates["missing_labels"], options.seed)
     else:
         train, val, test = split(data, fold=options.seed, **_rates(options))
-    print(
-        f"{data.name}: {len(data)} rows, {len(data.view_names)} views, {len(data.label_names)} labels. Missing in "
-        f"training: {1 - train.views.mask.mean():.0%} of views, {np.isnan(train.labels).mean():.0%} of labels."
-    )
+    print(f"{data.name}: {len(data)} rows, {len(data.view_names)} views, {len(data.label_names)} labels")
+    gaps = 1 - train.views.mask.mean(), np.isnan(train.labels).mean()
+    print(f"Missing in training: {gaps[0]:.0%} of the views, {gaps[1]:.0%} of the labels")
     model = V2LClassifier(random_state=options.seed).set_params(**dict(options.set))
     results = {}
     for name, one in (("V2L", model), ("label frequency", FrequencyBaseline())):
@@ -74,7 +74,7 @@ def _study(data: Dataset, options: argparse.Namespace, command: str) -> None:
         **_rates(options),
     )
     model = V2LClassifier().set_params(**settings)
-    automatic = model._automatic(int(0.7 * len(data)), data.views.widths, len(data.label_names))
+    automatic = model._automatic(math.ceil(7 * len(data) / 10), data.views.widths, len(data.label_names))
     table.attrs = {
         "command": command,
         "seeds": options.seeds,

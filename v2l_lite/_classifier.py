@@ -104,7 +104,7 @@ class Classifier(BaseEstimator):
                 draft.history_, draft.best_epoch_ = pd.DataFrame(history), epoch
                 if merit >= best:
                     best = merit
-                    vars(self).update(vars(draft), network_=copy.deepcopy(draft.network_))
+                    self.__dict__.update(vars(draft), network_=copy.deepcopy(draft.network_))
                 self.history_ = draft.history_
                 bar.set_postfix(
                     {k: v for k, v in history[-1].items() if k in ("loss", "val_AP")}, refresh=False
@@ -125,7 +125,7 @@ class Classifier(BaseEstimator):
         if data.labels is None:
             raise ValueError("There are no labels; expected an (n, c) matrix of 0, 1 or NaN.")
         given, labels = self._arguments(), np.asarray(data.labels)
-        rows, held = data.views.mask.any(axis=1), np.zeros(len(data), bool)
+        rows, held = data.views.mask.sum(axis=1) > 0, np.zeros(len(data), bool)
         _warn_viewless(data.views.mask, "left out of training")
         labelled = np.flatnonzero(rows & ~np.isnan(labels).all(axis=1))
         if not len(labelled):

@@ -1,4 +1,4 @@
-"""What each constructor argument may be."""
+"""What each constructor argument may be, and the rules that the automatic values share."""
 
 import math
 from collections.abc import Callable
@@ -10,6 +10,15 @@ import torch
 
 from .data.scaling import SCALINGS
 from .model.fusion import PERCEPTIONS
+
+
+def is_wide(widths: list[int]) -> bool:
+    return sum(widths) > 1000
+
+
+def epochs_for(steps: int, n: int) -> int:
+    """The epochs that give about so many steps over n rows, in batches of 128; from 10 to 80."""
+    return min(max(round(steps / math.ceil(n / 128)), 10), 80)
 
 
 def _number(x: Any) -> bool:
@@ -28,7 +37,7 @@ def _usable(device: Any) -> bool:
     return True
 
 
-_WEIGHTS = "cls_weight rele_weight re_weight beta sigma gamma rank_weight weight_decay"
+_WEIGHTS = "cls_weight rele_weight re_weight beta sigma gamma weight_decay"
 _RULES: list[tuple[str, str, Callable[[Any], bool]]] = [
     (
         "latent_dim hidden_dim max_epochs batch_size",
@@ -44,7 +53,7 @@ _RULES: list[tuple[str, str, Callable[[Any], bool]]] = [
         "a number from 0 to below 1",
         lambda x: _number(x) and 0 <= x < 1,
     ),
-    ("anneal", "True or False", lambda x: isinstance(x, bool | np.bool_)),
+    ("anneal shared_classifier informed_start", "True or False", lambda x: isinstance(x, bool | np.bool_)),
     ("scaling", f"one of {SCALINGS}", lambda x: x in SCALINGS),
     ("decode_from", "'view' or 'joint'", lambda x: x in ("view", "joint")),
     (

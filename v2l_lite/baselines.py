@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from ._classifier import Classifier
+from ._settings import epochs_for, is_wide
 from .model.batch import Batch
 
 
@@ -91,12 +92,12 @@ class LogisticBaseline(Classifier):
         self.device, self.verbose, self.random_state = device, verbose, random_state
 
     def _automatic(self, n: int, widths: list[int], c: int) -> dict[str, Any]:
-        large = c > 50
+        wide = is_wide(widths)
         return {
-            "input_dropout": 0.4 if large else 0.2,
-            "learning_rate": 1e-3 if large else 1e-2,
+            "input_dropout": 0.4 if wide else 0.2,
+            "learning_rate": 3e-4 if wide else 1e-2,
             "weight_decay": 0.1,
-            "max_epochs": 18 if large else 60,
+            "max_epochs": epochs_for(420 if wide else 660, n),
         }
 
     def _build(self, widths: list[int], log_odds: Tensor) -> nn.Module:
@@ -141,14 +142,14 @@ class MLPBaseline(Classifier):
         self.device, self.verbose, self.random_state = device, verbose, random_state
 
     def _automatic(self, n: int, widths: list[int], c: int) -> dict[str, Any]:
-        large = c > 50
+        wide = is_wide(widths)
         return {
-            "hidden_dim": 512 if large else 256,
-            "hidden_dropout": 0.3,
-            "input_dropout": 0.4 if large else 0.2,
+            "hidden_dim": 512 if wide else 256,
+            "hidden_dropout": 0.5 if wide else 0.3,
+            "input_dropout": 0.6 if wide else 0.2,
             "learning_rate": 3e-3,
-            "weight_decay": 0.1,
-            "max_epochs": 18 if large else 60,
+            "weight_decay": 2.0 if wide else 0.1,
+            "max_epochs": epochs_for(420 if wide else 660, n),
         }
 
     def _build(self, widths: list[int], log_odds: Tensor) -> nn.Module:

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from ._classifier import Classifier
+from ._settings import epochs_for, is_wide
 from .model.batch import Batch
 from .model.fusion import PERCEPTIONS
 from .model.losses import LossWeights, loss_terms
@@ -18,6 +19,8 @@ _PAPER = {
     "latent_dim": 512,
     "hidden_dim": 1024,
     "head_rank": 0,
+    "shared_classifier": False,
+    "informed_start": False,
     "perception": "active",
     "decode_from": "view",
     "omega": 0.5,
@@ -48,6 +51,7 @@ class V2LClassifier(Classifier):
     The network
         latent_dim, hidden_dim: d, and the width of the shared trunk.
         head_rank: a wider view is first narrowed to this many features. 0 keeps the full heads.
+        shared_classifier: one classifier reads the joint latent and every view's, which helps rare labels.
         perception: how the views are weighed: "label_aware", "active" (the paper's), "static", "uniform",
             or an nn.Module class of one's own (see `model.fusion`).
         decode_from: reconstruct a view from its own latent ("view") or from the "joint" one.
@@ -56,6 +60,7 @@ class V2LClassifier(Classifier):
         cls_weight (lambda), rele_weight, re_weight: of L_cls, L_rele and L_re.
         beta, sigma, gamma: of L_consis, L_intra and L_cross; `temperature` is that of L_cross.
     Training
+        informed_start: start from the labels' log-odds, with little sampling noise and larger classifiers.
         scaling: "auto", "standard" or "histogram" (see `data.scaling`).
         input_dropout: the share of features zeroed at each step.
         learning_rate, weight_decay: of AdamW. With `anneal`, the rate warms up and falls to nearly 0.
@@ -73,16 +78,18 @@ class V2LClassifier(Classifier):
         latent_dim: int | None = None,
         hidden_dim: int | None = None,
         head_rank: int = 128,
+        shared_classifier: bool | None = None,
         perception: str | Callable[[int, int], nn.Module] = "label_aware",
         decode_from: str = "view",
         omega: float = 0.5,
         cls_weight: float | None = None,
-        rele_weight: float = 1.0,
+        rele_weight: float | None = None,
         re_weight: float = 1.0,
         beta: float = 1.0,
         sigma: float = 0.1,
-        gamma: float = 0.1,
+        gamma: float | None = None,
         temperature: float = 0.1,
+        informed_start: bool = True,
         scaling: str = "auto",
         input_dropout: float | None = None,
         learning_rate: float | None = None,
@@ -104,6 +111,7 @@ class V2LClassifier(Classifier):
         self.scaling, self.input_dropout, self.averaging = scaling, input_dropout, averaging
         self.learning_rate, self.anneal, self.weight_decay = learning_rate, anneal, weight_decay
         self.batch_size, self.max_epochs, self.patience = batch_size, max_epochs, patience
+        self.shared_classifier, self.informed_start = shared_classifier, informed_start
         self.validation_fraction = validation_fraction
         self.device, self.verbose, self.random_state = device, verbose, random_state
 
@@ -113,14 +121,17 @@ class V2LClassifier(Classifier):
         return cls(**(_PAPER | changes))  # type: ignore[arg-type]
 
     def _automatic(self, n: int, widths: list[int], c: int) -> dict[str, Any]:
-        large = c > 50
+        wide, many_labels = is_wide(widths), c > 50
         return {
-            "latent_dim": 128 if large else 32,
-            "hidden_dim": 128 if large else 64,
-            "cls_weight": 30.0 if large else 10.0,
-            "input_dropout": 0.4 if large else 0.2,
-            "learning_rate": 4e-3 if large else 1e-2,
-            "max_epochs": 18 if large else 30,
+            "latent_dim": 128 if wide or many_labels else 32,
+            "hidden_dim": 128 if wide or many_labels else 64,
+            "shared_classifier": many_labels,
+            "cls_weight": max(10.0, 0.75 * c),  # L_cls is a mean over labels, which thins each one's signal
+            "rele_weight": 7.5 * c if many_labels else 1.0,
+            "gamma": 1.0 if wide else 0.1,
+            "input_dropout": 0.35 if wide else 0.3,
+            "learning_rate": 3e-3 if wide or many_labels else 2e-2,
+            "max_epochs": epochs_for(420 if wide or many_labels else 330, n),
         }
 
     def _build(self, widths: list[int], log_odds: Tensor) -> V2L:
@@ -134,10 +145,15 @@ class V2LClassifier(Classifier):
             perception=PERCEPTIONS.get(settings["perception"], settings["perception"]),
             decode_from=settings["decode_from"],
             head_rank=settings["head_rank"] or None,
+            shared_classifier=settings["shared_classifier"],
         )
-        with torch.no_grad():
-            for classifier in (network.mid_classifier, *network.view_classifiers):
-                classifier.get_parameter("bias").copy_(log_odds)
+        if settings["informed_start"]:
+            with torch.no_grad():
+                # With torch's usual start, the first epochs go to drowning out the sampling noise.
+                network.encoder.var.bias -= 2
+                for classifier in {network.mid_classifier, *network.view_classifiers}:
+                    classifier.get_parameter("weight").mul_(4)
+                    classifier.get_parameter("bias").copy_(log_odds)
         return network
 
     def _objective(self, network: V2L, noisy: Batch, clean: Batch, labels: Tensor) -> dict[str, Tensor]:

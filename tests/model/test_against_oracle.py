@@ -31,6 +31,7 @@ def test_every_value_loss_and_gradient(seed):
         perception=list(PERCEPTIONS.values())[seed % 4],
         decode_from="joint" if seed % 3 == 2 else "view",
         head_rank=3 if seed >= 6 else None,
+        shared_classifier=seed >= 9,
     ).double()
     for parameter in network.parameters():  # so that no gain is 1 and no bias 0
         parameter.data += 0.3 * torch.randn_like(parameter)

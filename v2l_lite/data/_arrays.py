@@ -17,7 +17,7 @@ def as_array(data: Any) -> np.ndarray:
         array = data.to_numpy()
         return np.where(data.isna().to_numpy(), np.nan, array) if array.dtype == object else array
     if isinstance(data, np.ma.MaskedArray):
-        return data.astype(np.float32).filled(np.nan)
+        return np.ma.filled(data.astype(np.float32), np.nan)
     return np.asarray(data)
 
 

@@ -48,13 +48,16 @@ class V2L(nn.Module):
         perception: Callable[[int, int], nn.Module] = ActivePerception,
         decode_from: str = "view",
         head_rank: int | None = None,
+        shared_classifier: bool = False,
     ) -> None:
         super().__init__()
         self.omega, self.decode_from = omega, decode_from
         self.encoder = ProposalEncoder(widths, latent_dim, hidden_dim, head_rank)
         self.decoders = Decoders(widths, latent_dim)
         self.mid_classifier = nn.Linear(latent_dim, n_labels)
-        self.view_classifiers = nn.ModuleList(nn.Linear(latent_dim, n_labels) for _ in widths)
+        self.view_classifiers = nn.ModuleList(
+            self.mid_classifier if shared_classifier else nn.Linear(latent_dim, n_labels) for _ in widths
+        )
         self.perception = perception(len(widths), n_labels)
 
     def forward(self, batch: Batch) -> Forward:

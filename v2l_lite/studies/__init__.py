@@ -76,7 +76,8 @@ def ablation(
     data: Dataset, variants: Iterable[str] = ABLATIONS, settings: Settings = None, **options: Any
 ) -> pd.DataFrame:
     """V2L with one part changed at a time. `variants` are keys of `ABLATIONS`."""
-    if unknown := [name for name in (variants := list(variants)) if name not in ABLATIONS]:
+    variants = list(variants)
+    if unknown := [name for name in variants if name not in ABLATIONS]:
         raise ValueError(f"There is no variant {unknown[0]!r}; expected some of {list(ABLATIONS)}.")
     return compare(data, {name: _v2l(settings, **ABLATIONS[name]) for name in variants}, **options)
 
@@ -112,7 +113,7 @@ def missing_rates(
 
 def relevance(data: Dataset, settings: Settings = None, **options: Any) -> pd.DataFrame:
     """`relevance_variation` and `relevance_report` on the test rows. By default nothing is hidden."""
-    complete = {"missing_views": 0, "missing_labels": 0} if data.folds is None else {}
+    complete: dict[str, Any] = {"missing_views": 0, "missing_labels": 0} if data.folds is None else {}
     return _study(data, [({}, _v2l(settings))], relevance_rows, **(complete | options))
 
 
