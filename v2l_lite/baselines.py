@@ -94,8 +94,8 @@ class LogisticBaseline(Classifier):
     def _automatic(self, n: int, widths: list[int], c: int) -> dict[str, Any]:
         wide = is_wide(widths)
         return {
-            "input_dropout": 0.4 if wide else 0.2,
-            "learning_rate": 3e-4 if wide else 1e-2,
+            "input_dropout": 0.4,
+            "learning_rate": 3e-4 if wide else 2e-2,
             "weight_decay": 0.1,
             "max_epochs": epochs_for(420 if wide else 660, n),
         }
@@ -144,11 +144,11 @@ class MLPBaseline(Classifier):
     def _automatic(self, n: int, widths: list[int], c: int) -> dict[str, Any]:
         wide = is_wide(widths)
         return {
-            "hidden_dim": 512 if wide else 256,
-            "hidden_dropout": 0.5 if wide else 0.3,
-            "input_dropout": 0.6 if wide else 0.2,
-            "learning_rate": 3e-3,
-            "weight_decay": 2.0 if wide else 0.1,
+            "hidden_dim": 512,
+            "hidden_dropout": 0.5,
+            "input_dropout": 0.6 if wide else 0.4,
+            "learning_rate": 3e-3 if wide else 1e-2,
+            "weight_decay": 2.0 if wide else 0.5,
             "max_epochs": epochs_for(420 if wide else 660, n),
         }
 
