@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from .diagram import plot_architecture
 from .exercises import check
 from .plots import (
     plot_history,
@@ -19,6 +20,7 @@ from .widgets import explore
 __all__ = [
     "check",
     "explore",
+    "plot_architecture",
     "plot_history",
     "plot_label_counts",
     "plot_mask",
