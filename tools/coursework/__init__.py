@@ -1,0 +1,1 @@
+"""Build, grade and export the assignments. See docs/teaching.md."""
