@@ -30,7 +30,8 @@ def same_weights(a, b):
 
 
 def test_import_loads_no_plotting_or_reader_library():
-    code = "import sys, v2l_lite; print({'matplotlib', 'ipywidgets', 'h5py', 'openpyxl', 'pooch'} & set(sys.modules))"
+    heavy = {"matplotlib", "ipywidgets", "h5py", "openpyxl", "pooch"}
+    code = f"import sys, v2l_lite; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

@@ -1,11 +1,12 @@
 import json
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 import torch
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 from toy import small, toy
 
 import v2l_lite as v2l
@@ -107,3 +108,13 @@ def test_a_failed_save_keeps_the_old_file(path, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         model.save(path)
     assert path.read_bytes() == before and list(path.parent.iterdir()) == [path]
+
+
+def test_a_file_of_format_1_still_opens_and_predicts_the_same():
+    folder = Path(__file__).with_name("released")
+    model = v2l.V2LClassifier.load(folder / "model_1.v2l")
+    with np.load(folder / "model_1_outputs.npz") as then:
+        views = {name: then[name] for name in model.view_names_}
+        assert_allclose(model.predict_proba(views), then["proba"], atol=1e-5)
+        assert_allclose(model.relevance(views), then["relevance"], atol=1e-5)
+    assert model.label_names_ == list("abcd") and len(model.history_) == 2
