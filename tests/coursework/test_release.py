@@ -131,6 +131,10 @@ def test_the_export_follows_a_private_master_and_releases_only_that(tmp_path):
     export.export([private], tmp_path / "course")
     (released,) = (tmp_path / "course/notebooks/assignments").iterdir()
     assert "Due on Friday." in text_of(released)
+    lessons = "".join(text_of(path) for path in tmp_path.glob("course/notebooks/*.ipynb"))
+    assert (
+        f"{NAMES[3]}.ipynb)" not in lessons and "teaching.md)" not in lessons and "docs/data.md)" in lessons
+    )
 
 
 @pytest.mark.parametrize(

@@ -64,10 +64,24 @@ def export(masters: list[Path], folder: Path) -> None:
         (folder / "notebooks" / "assignments" / f"{assignment.name}.ipynb").write_bytes(
             assignment.student.encode()
         )
+    for page in [*folder.glob("notebooks/*.ipynb"), *folder.glob("docs/**/*.md")]:
+        _unlink_withheld(page, folder)
     lists = {"lessons": _links(folder, "notebooks"), "assignments": _links(folder, "notebooks/assignments")}
     (folder / "README.md").write_text(README.format(**lists), encoding="utf-8")
     (folder / ".gitignore").write_text(".venv/\n__pycache__/\n*.egg-info/\n.ipynb_checkpoints/\n.OTTER_LOG\n")
     print(f"Wrote the course, with {len(assignments)} assignment(s), to {folder}")
+
+
+def _unlink_withheld(page: Path, folder: Path) -> None:
+    """A link to a file that was left out, such as an assignment not yet released, becomes plain text."""
+    original = ROOT / page.parent.relative_to(folder)
+
+    def replace(link: re.Match[str]) -> str:
+        withheld = (original / link[2]).exists() and not (page.parent / link[2]).exists()
+        return link[1] if withheld else link[0]
+
+    text = page.read_text(encoding="utf-8")
+    page.write_bytes(re.sub(r"\[([^][\n]*)\]\(([\w./-]+)(?:#[\w-]*)?\)", replace, text).encode())
 
 
 def _links(folder: Path, inside: str) -> str:
