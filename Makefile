@@ -26,6 +26,9 @@ test-slow: .venv/.test
 notebooks: .venv/.test
 	$(BIN)/python tools/refresh_notebooks.py
 
+assignments: .venv/.course
+	$(BIN)/python -m tools.coursework build
+
 badges:
 	$(PYTHON) tools/badges.py
 

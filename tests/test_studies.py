@@ -1,3 +1,5 @@
+import copy
+import pickle
 import shlex
 
 import joblib
@@ -34,13 +36,14 @@ def fits(monkeypatch):
     return done
 
 
-def test_a_row_is_the_fit_that_one_would_do_by_hand():
-    table = studies.comparison(DATA, QUICK, seeds=[3], **QUIET)
+@pytest.mark.parametrize("empty_rows", ["skip", "count"])
+def test_a_row_is_the_fit_that_one_would_do_by_hand(empty_rows):
+    table = studies.comparison(DATA, QUICK, seeds=[3], empty_rows=empty_rows, **QUIET)
     assert table["model"].tolist() == ["V2L", "MLP", "logistic", "frequency"]
     train, val, test = v2l.split(DATA, 0.5, 0.5, 3)
     model = v2l.V2LClassifier(**QUICK, random_state=3, verbose=False)
     model.fit(train.views, train.labels, (val.views, val.labels))
-    expected = v2l.evaluate(test.labels, model.predict_proba(test.views))
+    expected = v2l.evaluate(test.labels, model.predict_proba(test.views), empty_rows)
     assert table.loc[0, list(expected)].to_dict() == expected
 
 
@@ -58,7 +61,12 @@ def test_a_study_resumes_and_reuses_only_identical_runs(tmp_path, fits):
     pd.testing.assert_frame_equal(resumed, study(seeds=[0, 1]))
     assert len(fits) == 1
     other = v2l.Dataset(*toy(missing=0, seed=1))
-    for change in ({"data": other}, {"settings": QUICK | {"omega": 0}}, {"missing_labels": 0.2}):
+    for change in (
+        {"data": other},
+        {"settings": QUICK | {"omega": 0}},
+        {"missing_labels": 0.2},
+        {"empty_rows": "count"},
+    ):
         study(seeds=[0], **change)
         assert len(fits) == 2
 
@@ -73,6 +81,14 @@ def test_a_run_with_the_callers_own_code_is_not_kept(tmp_path):
 
     table = studies.compare(DATA, {"own": small(perception=Own)}, seeds=[0], cache=tmp_path, progress=False)
     assert table["AP"].notna().all() and not list(tmp_path.iterdir())
+
+
+def test_label_names_survive_the_way_to_a_worker(tmp_path):
+    data = v2l.Dataset(DATA.views, DATA.labels, label_names="abcd")
+    joblib.dump(data, tmp_path / "data")
+    pickled = [pickle.loads(pickle.dumps(data, protocol)) for protocol in (4, 5)]
+    for twin in (*pickled, copy.deepcopy(data), joblib.load(tmp_path / "data")):
+        assert twin.labels.names == list("abcd") and np.array_equal(twin.labels, data.labels)
 
 
 def test_every_ablation_runs_and_differs():
@@ -163,4 +179,7 @@ def test_a_dask_cluster_and_local_processes_give_the_serial_results(tmp_path):
         pd.testing.assert_frame_equal(study(cache=tmp_path), serial, check_exact=True)
         assert cluster.scheduler.n_tasks >= 4
     assert len(list(tmp_path.iterdir())) == 4
+    named = v2l.Dataset(DATA.views, DATA.labels, label_names="abcd")
+    tables = [studies.relevance(named, QUICK, seeds=[0, 1], n_jobs=jobs, **QUIET) for jobs in (1, 2)]
+    pd.testing.assert_frame_equal(*tables, check_exact=True)
     pd.testing.assert_frame_equal(study(n_jobs=2), serial, check_exact=True)

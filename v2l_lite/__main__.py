@@ -68,6 +68,7 @@ def _study(data: Dataset, options: argparse.Namespace, command: str) -> None:
         data,
         settings=settings,
         seeds=options.seeds,
+        empty_rows=options.empty_rows,
         cache=options.cache,
         n_jobs=options.jobs,
         **chosen,
@@ -131,6 +132,9 @@ def _parser() -> argparse.ArgumentParser:
         "--variants", nargs="+", choices=studies.ABLATIONS, metavar="NAME", help="of the ablation"
     )
     study.add_argument("--out", type=Path, help="the table's file (default: NAME.csv)")
+    study.add_argument(
+        "--empty-rows", choices=["skip", "count"], default="skip", help="published tables count"
+    )
     study.add_argument("--cache", default="v2l_runs", help="the folder for finished runs")
     study.add_argument("--jobs", type=int, help="fits at a time")
     for command, data in ((demo, "digits"), (study, "scenes")):

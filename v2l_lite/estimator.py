@@ -150,7 +150,7 @@ class V2LClassifier(Classifier):
         if settings["informed_start"]:
             with torch.no_grad():
                 # With torch's usual start, the first epochs go to drowning out the sampling noise.
-                network.encoder.var.bias -= 2
+                network.encoder.var.bias.sub_(2)
                 for classifier in {network.mid_classifier, *network.view_classifiers}:
                     classifier.get_parameter("weight").mul_(4)
                     classifier.get_parameter("bias").copy_(log_odds)

@@ -24,8 +24,7 @@ def evaluate(labels: Any, scores: Any, empty_rows: str = "skip", label_mask: Any
     >>> evaluate([[1, 0, 1]], [[0.9, 0.6, 0.3]])["AP"]  # (1/1 + 2/3) / 2
     0.8333333333333333
     """
-    if empty_rows not in ("skip", "count"):
-        raise ValueError(f"empty_rows is {empty_rows!r}; expected 'skip' or 'count'.")
+    _check_empty_rows(empty_rows)
     truth, scores = _checked(labels, scores, label_mask)
     known, c = ~np.isnan(truth), truth.shape[1]
     result = dict.fromkeys(METRICS, float("nan"))
@@ -67,6 +66,11 @@ def _pooled_auc(positive_ranks: np.ndarray, negative_ranks: np.ndarray, c: int) 
 
 def _mean(values: np.ndarray) -> float:
     return float(values.mean()) if values.size else float("nan")
+
+
+def _check_empty_rows(empty_rows: str) -> None:
+    if empty_rows not in ("skip", "count"):
+        raise ValueError(f"empty_rows is {empty_rows!r}; expected 'skip' or 'count'.")
 
 
 def _checked(labels: Any, scores: Any, label_mask: Any) -> tuple[np.ndarray, np.ndarray]:

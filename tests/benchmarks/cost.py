@@ -51,9 +51,7 @@ def fit(path, folds):
     print(f"fit: {spent:.1f} s for {len(model.history_)} epochs, peak {peak_mb():.0f} MB")
     rows, scores = test.views[:128], model.predict_proba(test.views)
     print(f"predicting 128 rows: {1000 * seconds(lambda: model.predict_proba(rows), 21):.1f} ms")
-    print(
-        f"six metrics on {scores.shape}: {1000 * seconds(lambda: v2l.evaluate(test.labels, scores), 21):.1f} ms"
-    )
+    print(f"six metrics: {1000 * seconds(lambda: v2l.evaluate(test.labels, scores), 21):.1f} ms")
     print({name: round(x, 4) for name, x in v2l.evaluate(test.labels, scores, "count").items()})
 
 
@@ -92,9 +90,7 @@ def rows(n):
 
     one_epoch(300)  # torch loads parts of itself on first use
     before = peak_mb()
-    print(
-        f"{n} rows: {one_epoch(n):.2f} s, {peak_mb() - before:.0f} MB above the warmed-up process, data included"
-    )
+    print(f"{n} rows: {one_epoch(n):.2f} s, {peak_mb() - before:.0f} MB more at the peak, data included")
 
 
 if __name__ == "__main__":

@@ -27,6 +27,17 @@ class Labels(np.ndarray):
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         return array[()] if return_scalar else np.asarray(array)
 
+    def __reduce__(self) -> Any:  # pickling, as joblib does for its workers, must keep the names
+        return np.ndarray.view, (np.asarray(self), Labels), {"names": self.names}
+
+    def __setstate__(self, state: Any) -> None:
+        self.names = state["names"]
+
+    def __deepcopy__(self, memo: Any) -> "Labels":
+        twin = self.copy()
+        twin.names = self.names
+        return twin
+
     def __repr__(self) -> str:
         return repr(np.asarray(self))
 

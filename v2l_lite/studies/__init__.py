@@ -4,6 +4,7 @@ All take a `Dataset` and these options:
 
 seeds: a seed fixes the split, what is hidden and the fit. Where `data.folds` is set, it is the fold.
 missing_views, missing_labels: by default 0.5 each. A fold file fixes them itself.
+empty_rows: as in `evaluate`; "count" is the rule of published tables.
 cache: the folder for finished runs, by default "v2l_runs"; None keeps nothing. A run is reused only for the
     same data, settings and code.
 progress, n_jobs: a progress bar, and joblib's workers. `joblib.parallel_config` chooses a cluster.
@@ -20,8 +21,9 @@ import pandas as pd
 from ..baselines import FrequencyBaseline, LogisticBaseline, MLPBaseline
 from ..data.dataset import Dataset
 from ..estimator import V2LClassifier
+from ..metrics import _check_empty_rows
 from ._measures import hiding_costs, relevance_report, relevance_rows, relevance_variation, view_rankings
-from ._runs import Run, perform, test_metrics
+from ._runs import Run, metric_rows, perform
 from ._tables import paired, read_table, save_table, stored, summarise
 
 __all__ = [
@@ -128,12 +130,13 @@ def _contestants(settings: Settings) -> dict[str, Any]:
 def _study(
     data: Dataset,
     cases: list[tuple[dict[str, Any], Any]],
-    measure: Any = test_metrics,
+    measure: Any = metric_rows,
     /,
     *,
     seeds: Iterable[int] = range(5),
     missing_views: float | None = None,
     missing_labels: float | None = None,
+    empty_rows: str = "skip",
     cache: str | Path | None = "v2l_runs",
     progress: bool = True,
     n_jobs: int | None = None,
@@ -141,6 +144,7 @@ def _study(
     """Every case, a pair (tags, model), under every seed. A case's tags may set its missing rates."""
     if not isinstance(data, Dataset) or data.labels is None:
         raise ValueError("A study needs a Dataset with labels, such as load('scenes').")
+    _check_empty_rows(empty_rows)
     seeds = [int(seed) for seed in seeds]
     if len(set(seeds)) < len(seeds):
         raise ValueError(f"The seeds {seeds} repeat, which would count one run twice.")
@@ -149,7 +153,14 @@ def _study(
     for name, rate in rates.items():
         rates[name] = float((usual[name] if data.folds is None else 0) if rate is None else rate)
     runs = [
-        Run(tags, model, seed, {name: tags.get(name, rate) for name, rate in rates.items()}, measure)
+        Run(
+            tags,
+            model,
+            seed,
+            {name: tags.get(name, rate) for name, rate in rates.items()},
+            measure,
+            empty_rows,
+        )
         for seed in seeds
         for tags, model in cases
     ]

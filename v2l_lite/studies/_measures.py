@@ -88,10 +88,10 @@ def relevance_report(model: V2LClassifier, data: Dataset, seed: int = 0) -> pd.D
     return pd.DataFrame(rows)
 
 
-def relevance_rows(model: V2LClassifier, test: Dataset) -> list[dict[str, Any]]:
+def relevance_rows(model: V2LClassifier, test: Dataset, empty_rows: str) -> list[dict[str, Any]]:
     """All that the relevance study records of one fit."""
     parts = relevance_variation(model.relevance(test.views))
     overall = {f"variance over {name}": value for name, value in parts.items()}
-    overall["AP"] = evaluate(test.labels, model.predict_proba(test.views))["AP"]
+    overall["AP"] = evaluate(test.labels, model.predict_proba(test.views), empty_rows)["AP"]
     rows = [{"measure": k, "ranking": "learnt", "entries": "all", "value": x} for k, x in overall.items()]
     return rows + relevance_report(model, test, model.random_state).to_dict("records")

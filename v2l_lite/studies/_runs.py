@@ -4,7 +4,7 @@ import ast
 import functools
 import json
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -24,11 +24,11 @@ _FORMAT_VERSION = 1
 Rows = list[dict[str, Any]]
 
 
-def test_metrics(model: Any, test: Dataset) -> Rows:
+def metric_rows(model: Any, test: Dataset, empty_rows: str) -> Rows:
     """The six metrics on the test rows, and the training losses of the epoch that was kept."""
     kept = model.history_.iloc[model.best_epoch_ - 1]
     losses = {f"L_{name}": float(kept[name]) for name in ("re", "consis") if name in kept}
-    return [evaluate(test.labels, model.predict_proba(test.views)) | losses]
+    return [evaluate(test.labels, model.predict_proba(test.views), empty_rows) | losses]
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,9 @@ class Run:
     tags: dict[str, Any]
     model: Any
     seed: int
-    hiding: dict[str, Any] = field(default_factory=dict)  # arguments of split()
-    measure: Callable[[Any, Dataset], Rows] = test_metrics
+    hiding: dict[str, Any]  # arguments of split()
+    measure: Callable[[Any, Dataset, str], Rows]
+    empty_rows: str
 
 
 def perform(
@@ -87,7 +88,7 @@ def _fit(index: int, data: Dataset, run: Run) -> tuple[int, Rows]:
             train, val, test = split(data, fold=run.seed, **run.hiding)
         model = clone(run.model).set_params(random_state=run.seed, verbose=False)
         model.fit(train.views, train.labels, validation=(val.views, val.labels))
-        return index, run.measure(model, test)
+        return index, run.measure(model, test, run.empty_rows)
     finally:
         torch.set_num_threads(threads)
 
@@ -122,7 +123,14 @@ def _path(folder: Path | None, fingerprint: str, run: Run) -> Path | None:
     own_code = any(map(callable, settings.values())) or not type(run.model).__module__.startswith("v2l_lite.")
     if folder is None or own_code:
         return None
-    recipe = [type(run.model).__name__, settings, run.hiding, run.measure.__name__, torch.__version__]
+    recipe = [
+        type(run.model).__name__,
+        settings,
+        run.hiding,
+        run.measure.__name__,
+        run.empty_rows,
+        torch.__version__,
+    ]
     return folder / f"{joblib.hash(fingerprint + json.dumps(recipe, sort_keys=True, default=str))}.json"
 
 
