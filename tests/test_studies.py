@@ -151,6 +151,15 @@ def test_the_command_writes_a_table_with_its_command_and_settings(tmp_path, monk
         assert " se " in capsys.readouterr().out
 
 
+def test_the_command_can_start_from_the_papers_settings(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    DATA.save("toy.npz")
+    command = "study ablation toy.npz --seeds 0 --variants full --paper --set max_epochs=1"
+    main(command.split())
+    settings = studies.read_table("ablation.csv").attrs["settings"]
+    assert settings == v2l.V2LClassifier.paper(max_epochs=1).get_params()
+
+
 def test_a_stored_row_is_recomputed(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     stored = studies.stored("ablation_scenes_shared0")

@@ -39,7 +39,7 @@ def _demo(data: Dataset, options: argparse.Namespace) -> None:
     print(f"{data.name}: {len(data)} rows, {len(data.view_names)} views, {len(data.label_names)} labels")
     gaps = 1 - train.views.mask.mean(), np.isnan(train.labels).mean()
     print(f"Missing in training: {gaps[0]:.0%} of the views, {gaps[1]:.0%} of the labels")
-    model = V2LClassifier(random_state=options.seed).set_params(**dict(options.set))
+    model = V2LClassifier().set_params(**(_settings(options) | {"random_state": options.seed}))
     results = {}
     for name, one in (("V2L", model), ("label frequency", FrequencyBaseline())):
         one.fit(train.views, train.labels, validation=(val.views, val.labels))
@@ -60,7 +60,7 @@ def _demo(data: Dataset, options: argparse.Namespace) -> None:
 
 
 def _study(data: Dataset, options: argparse.Namespace, command: str) -> None:
-    settings = dict(options.set)
+    settings = _settings(options)
     chosen = {"variants": options.variants} if options.variants else {}
     if chosen and options.name != "ablation":
         raise ValueError("--variants belongs to the ablation study.")
@@ -101,6 +101,12 @@ def _study(data: Dataset, options: argparse.Namespace, command: str) -> None:
     print(f"\nEvery run is in {out}")
 
 
+def _settings(options: argparse.Namespace) -> dict[str, Any]:
+    if "random_state" in dict(options.set):
+        raise ValueError("The seed of a fit is that of its split: use --seed, or --seeds in a study.")
+    return (V2LClassifier.paper().get_params() if options.paper else {}) | dict(options.set)
+
+
 def _rates(options: argparse.Namespace) -> dict[str, Any]:
     return {name: x for name, x in vars(options).items() if name.startswith("missing_") and x is not None}
 
@@ -139,6 +145,7 @@ def _parser() -> argparse.ArgumentParser:
     study.add_argument("--jobs", type=int, help="fits at a time")
     for command, data in ((demo, "digits"), (study, "scenes")):
         command.add_argument("data", nargs="?", default=data, help=f"a name or a path (default: {data})")
+        command.add_argument("--paper", action="store_true", help="start from the published settings; slow")
         command.add_argument("--folds", help="a fold file")
         command.add_argument("--missing-views", type=float, metavar="SHARE")
         command.add_argument("--missing-labels", type=float, metavar="SHARE")

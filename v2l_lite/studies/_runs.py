@@ -102,14 +102,7 @@ def _fingerprint(data: Dataset) -> str:
 @functools.cache
 def _code() -> list[str]:
     """The code that decides a result, less its comments and docstrings: editing the model starts afresh."""
-    patterns = (
-        "[!_]*.py",
-        "_[!_]*.py",
-        "model/*.py",
-        "data/scaling.py",
-        "data/protocol.py",
-        "studies/_[rm]*.py",
-    )
+    patterns = ("*.py", "model/*.py", "data/scaling.py", "data/protocol.py", "studies/*.py")
     trees = [ast.parse(path.read_bytes()) for pattern in patterns for path in sorted(_PACKAGE.glob(pattern))]
     for node in (node for tree in trees for node in ast.walk(tree)):
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
