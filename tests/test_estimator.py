@@ -190,6 +190,11 @@ def test_a_bad_argument_is_named(setting):
         small(**setting).fit(VIEWS, LABELS)
 
 
+def test_switching_every_loss_off_is_refused():
+    with pytest.raises(ValueError, match="nothing to minimise"):
+        small(cls_weight=0, rele_weight=0, re_weight=0, beta=0, sigma=0, gamma=0).fit(VIEWS, LABELS)
+
+
 def test_a_loss_that_turns_non_finite_is_named():
     with pytest.raises(FloatingPointError, match="'cross'"):
         small(temperature=1e-45).fit(VIEWS, LABELS)

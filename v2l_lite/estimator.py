@@ -129,7 +129,7 @@ class V2LClassifier(Classifier):
             "cls_weight": max(10.0, 0.75 * c),  # L_cls is a mean over labels, which thins each one's signal
             "rele_weight": 7.5 * c if many_labels else 1.0,
             "gamma": 1.0 if wide else 0.1,
-            "input_dropout": 0.35 if wide else 0.3,
+            "input_dropout": (0.35 if n >= 1000 else 0.6) if wide else 0.3,
             "learning_rate": 3e-3 if wide or many_labels else 2e-2,
             "max_epochs": epochs_for(420 if wide or many_labels else 330, n),
         }
@@ -158,6 +158,8 @@ class V2LClassifier(Classifier):
 
     def _objective(self, network: V2L, noisy: Batch, clean: Batch, labels: Tensor) -> dict[str, Tensor]:
         names = ("cls_weight", "rele_weight", "re_weight", "beta", "sigma", "gamma")
+        if not any(self.settings_[name] for name in names):
+            raise ValueError(f"All of {', '.join(names)} are 0, so there is nothing to minimise.")
         weights = LossWeights(*(self.settings_[name] for name in names))
         terms = loss_terms(network, network(noisy), clean, labels, self.settings_["temperature"])
         return terms._asdict() | {"loss": terms.total(weights)}

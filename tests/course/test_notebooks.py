@@ -82,3 +82,18 @@ def test_is_a_full_lesson(path):
         len(re.findall(r"[A-Za-z][\w'-]*", re.sub(r"\$\$.*?\$\$|\$.*?\$", "", prose(path), flags=re.S)))
         >= 1500
     )
+
+
+@every_lesson
+def test_the_source_that_a_lesson_shows_is_current(path):
+    package = "".join(
+        file.read_text(encoding="utf-8") for file in (NOTEBOOKS.parent / "v2l_lite").rglob("*.py")
+    )
+    package = "".join(package.split())
+    for cell in cells(path, "code"):
+        for output in cell.outputs if "show_source(" in cell.source else ():
+            shown = re.sub(
+                r"^(````.*|# v2l_lite.*)$", "", output.get("data", {}).get("text/markdown", ""), flags=re.M
+            )
+            for block in shown.split("\n\n\n"):
+                assert "".join(block.split()) in package, "The code has changed: run `make notebooks`."

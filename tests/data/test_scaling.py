@@ -37,3 +37,8 @@ def test_a_constant_or_unseen_view_reads_zero():
     ):
         for method in ("auto", "standard", "histogram"):
             assert_array_equal(Scaler.fit(rows, method)(COUNTS[:2, -4:]), 0)
+
+
+def test_the_ends_of_float32_stay_finite():
+    x = (RNG.normal(size=(50, 3)) * [1e-42, 1e-30, 1e36]).astype(np.float32)
+    assert_allclose(Scaler.fit(x)(x).std(axis=0), [0, 1, 1], atol=1e-4)

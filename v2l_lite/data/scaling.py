@@ -38,7 +38,7 @@ class Scaler:
                 return cls(kept, True, mean[kept], (var[kept] + var.mean()) ** -0.5)
         mean, var = _moments(x)
         # A column that was constant in training has taught the model nothing, so it always reads 0.
-        varies = var > (1e-9 * mean) ** 2
+        varies = var > (1e-9 * mean) ** 2 + 1e-70  # below that, the factor would overflow float32
         return cls(np.arange(x.shape[1]), False, mean, varies / np.sqrt(np.where(varies, var, 1)))
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
