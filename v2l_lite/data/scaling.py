@@ -22,8 +22,8 @@ class Scaler:
         """Learn from the observed rows `x`, (rows, d_v).
 
         "standard": every column gets mean 0 and variance 1.
-        "histogram": square roots, then division by sqrt(variance + the view's mean variance), so that a
-            rare bin is not blown up. The emptiest bins, with 2% of the variance in all, are left out.
+        "histogram": standardise the square roots, with the columns' mean variance added to each one's own.
+            That keeps a nearly empty bin small. The emptiest, with 2% of the variance in all, are left out.
         "auto": "histogram" for a view that looks like counts, and otherwise "standard".
         """
         counts = method == "auto" and not (x < 0).any() and np.count_nonzero(x) < 0.9 * x.size

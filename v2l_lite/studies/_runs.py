@@ -78,9 +78,8 @@ def _parallel(n_jobs: int | None) -> joblib.Parallel:
 
 def _fit(index: int, data: Dataset, run: Run) -> tuple[int, Rows]:
     threads = torch.get_num_threads()
-    torch.set_num_threads(
-        1
-    )  # sums round differently on more threads, and results must not depend on the worker
+    # Sums round differently on more threads, and results must not depend on the worker.
+    torch.set_num_threads(1)
     try:
         if data.folds is None:
             train, val, test = split(data, seed=run.seed, **run.hiding)
